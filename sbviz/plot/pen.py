@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.image import AxesImage
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
@@ -21,6 +22,9 @@ from sbviz.plot.style import INK, SMALL_SIZE, TEXT_SIZE, dress, log_label
 A = TypeVar("A", bound=Artist)
 Limits = tuple[float, float]
 Ticks = Mapping[float, str] | Sequence[float] | str | None
+
+#: A legend is slow to build, so a pen keeps its last few.
+KEEP_LEGENDS = 6
 
 
 class Pen:
@@ -38,7 +42,8 @@ class Pen:
         #: The visible artists, back to front, each with a value that changes when its data does.
         self.shown: dict[Artist, object] = {}
         self._settings: dict[str, Any] = {}
-        self._entries: list[Artist] = []
+        self._entries: list[tuple[Artist, dict[str, Any]]] = []
+        self._legends: dict[str, Legend] = {}
         self._keys: dict[str, Line2D] = {}
         dress(ax)
 
@@ -71,12 +76,11 @@ class Pen:
             ax.set_title(title, y=1.0, **words)  # a given y spares matplotlib a search for one
             ax.set_xlabel(xlabel, **words)
             ax.set_ylabel(ylabel, **words)
-        if self._changed("ticks", (log, xticks, yticks)):
-            ax.set(xlim=(1, 10), ylim=(1, 10))  # valid on either scale
-            ax.set(xscale="log" if "x" in log else "linear")
-            ax.set(yscale="log" if "y" in log else "linear")
-            _set_ticks(ax.xaxis, xticks)
-            _set_ticks(ax.yaxis, yticks)
+        for name, axis, ticks in (("x", ax.xaxis, xticks), ("y", ax.yaxis, yticks)):
+            if self._changed(name, (name in log, ticks)):
+                ax.set(**{f"{name}lim": (1, 10)})  # valid on either scale
+                ax.set(**{f"{name}scale": "log" if name in log else "linear"})
+                _set_ticks(axis, ticks)
         if self._changed("square", square):
             ax.set_aspect("equal" if square else "auto")
         if (ax.get_xlim(), ax.get_ylim()) != (xlim, ylim) or ax.get_autoscale_on():
@@ -167,33 +171,21 @@ class Pen:
         style = {"color": INK, "linewidth": 2, "label": label, **usual, **style}
         if (name := repr(style)) not in self._keys:
             self._keys[name] = Line2D([], [], **style)
-        self._entries.append(self._keys[name])
+        self._entries.append((self._keys[name], style))
 
     def legend(self, columns: int = 2, drop: float = 36) -> None:
         """List what has a label, ``drop`` points under the axes, where it hides nothing."""
-        handles = [artist for artist in self._entries if str(artist.get_label())[:1] not in "_"]
+        entries = [entry for entry in self._entries if str(entry[0].get_label())[:1] not in "_"]
+        handles = [artist for artist, _ in entries]
         if not self._changed("legend", (handles, columns, drop)):
             return
-        if old := self.ax.get_legend():
-            old.remove()
+        self.ax.legend_ = None
         if handles:
-            below = ScaledTranslation(0, -drop / 72, self.ax.figure.dpi_scale_trans)
-            legend = self.ax.legend(
-                handles=handles,
-                ncols=columns,
-                loc="upper center",
-                bbox_to_anchor=(0.5, 0),
-                bbox_transform=self.ax.transAxes + below,
-                borderaxespad=0,
-                frameon=False,
-                fontsize=SMALL_SIZE,
-                handlelength=1.7,
-                handletextpad=0.5,
-                columnspacing=1.0,
-                labelspacing=0.25,
-            )
-            for text in legend.get_texts():
-                text.set_parse_math(False)
+            key = repr(([(type(artist), style) for artist, style in entries], columns, drop))
+            legend = self._legends.pop(key, None) or _new_legend(self.ax, handles, columns, drop)
+            self.ax.legend_ = self._legends[key] = legend
+            if len(self._legends) > KEEP_LEGENDS:
+                del self._legends[next(iter(self._legends))]
 
     def _artist(self, name: str, style: dict[str, Any], make: Callable[[], A]) -> A:
         """The artist of this name, made anew if its style changed, shown above the earlier ones."""
@@ -203,7 +195,7 @@ class Pen:
             self.artists[name], self._styles[name] = make(), style
         artist: Any = self.artists[name]
         artist.set_visible(True)
-        self._entries.append(artist)
+        self._entries.append((artist, style))
         artist.set_zorder(3 + len(self.shown) / 1000)  # above the spines, which are at 2.5
         return artist
 
@@ -222,6 +214,27 @@ def _same(a: dict[str, Any], b: dict[str, Any]) -> bool:
         return a == b
     except ValueError:  # arrays have no single truth value
         return False
+
+
+def _new_legend(ax: Axes, handles: list[Artist], columns: int, drop: float) -> Legend:
+    below = ScaledTranslation(0, -drop / 72, ax.figure.dpi_scale_trans)
+    legend = ax.legend(
+        handles=handles,
+        ncols=columns,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + below,
+        borderaxespad=0,
+        frameon=False,
+        fontsize=SMALL_SIZE,
+        handlelength=1.7,
+        handletextpad=0.5,
+        columnspacing=1.0,
+        labelspacing=0.25,
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return legend
 
 
 def _set_ticks(axis: Any, ticks: Ticks) -> None:

@@ -194,3 +194,18 @@ def test_degenerate_points(open_explorer, points, ends):
     explorer = open_explorer(points=points)
     assert explorer.error is None and "nan" not in explorer.summary
     assert ("cut" not in explorer.summary) == ends
+
+
+def test_lettering_is_drawn_once_and_only_so_much_of_it_is_kept(toy, monkeypatch):
+    explorer, drawn = toy(size=10), []
+    axis = explorer.figure.axes[0].yaxis
+    draw = axis.draw
+    monkeypatch.setattr(axis, "draw", lambda to: (drawn.append(axis.axes.get_ylim()[1]), draw(to)))
+    first = explorer.canvas.image
+    for size in (100, 10, 100, 10):
+        explorer.set(size=size)
+    assert drawn == [100] and explorer.canvas.image == first
+    for size in range(30, 80):
+        explorer.set(size=size)
+    explorer.set(size=100)
+    assert drawn.count(100) == 2
