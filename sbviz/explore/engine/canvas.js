@@ -1,5 +1,5 @@
 // The view of Canvas: the frame, with its summary and any error under it.
-// canvas.py puts points.js, which defines editPoints, in front of this file.
+// canvas.py puts points.js (editPoints) and ahead.js (drawAhead, decode) in front of this file.
 
 function element(parent, tag, className, attributes = {}) {
   const made = parent.appendChild(document.createElement(tag));
@@ -51,26 +51,49 @@ function render({ model, el }) {
     listener();
   };
 
+  if (model.get("editing").most) editPoints(model, el, stage, watch);
+  const summary = element(el, "div", "sbviz-summary");
+  for (const [name, attributes] of [["problem", { role: "alert" }], ["code"]]) {
+    const line = element(el, "div", `sbviz-${name}`, attributes);
+    watch(name, (text) => (line.textContent = text));
+  }
+
   let newest = 0;
-  watch("image", async (bytes) => {
-    if (!bytes?.byteLength) return;
+  let settledOn = null; // the kernel's frame, unless a guess is on show
+  function say(words) {
+    if (summary.textContent === words) return;
+    summary.textContent = words;
+    canvas.setAttribute("aria-label", words);
+  }
+  async function paint(decoding) {
     const mine = ++newest;
-    const bitmap = await createImageBitmap(new Blob([bytes], { type: "image/jpeg" }));
+    const bitmap = await decoding;
     if (mine === newest) {
       if (canvas.width !== bitmap.width) Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
       canvas.getContext("2d").drawImage(bitmap, 0, 0);
       canvas.dataset.frame = mine;
     }
-    bitmap.close();
-  });
-  watch("busy", (busy) => stage.setAttribute("aria-busy", busy));
-  watch("summary", (summary) => canvas.setAttribute("aria-label", summary));
-
-  if (model.get("editing").most) editPoints(model, el, stage, watch);
-  for (const [name, attributes] of [["summary"], ["problem", { role: "alert" }], ["code"]]) {
-    const line = element(el, "div", `sbviz-${name}`, attributes);
-    watch(name, (text) => (line.textContent = text));
+    return bitmap;
   }
+  function settle() {
+    const bytes = model.get("image");
+    if (bytes?.byteLength && bytes !== settledOn) paint(decode(bytes)).then((bitmap) => bitmap.close());
+    settledOn = bytes;
+    say(model.get("summary"));
+  }
+  function guess(bitmap, words) {
+    settledOn = null;
+    paint(bitmap);
+    say(words);
+  }
+  watch("image", settle);
+  watch("summary", settle);
+  watch("busy", (busy) => {
+    stage.setAttribute("aria-busy", busy);
+    if (!busy) settle();
+  });
+  const ahead = drawAhead(model, watch, guess, settle);
+  stops.push(ahead.stop);
 
   const built = new MutationObserver(() => nameControls(el.parentElement ?? el));
   // This first runs when the view joins the page.
@@ -79,6 +102,7 @@ function render({ model, el }) {
     if (controls) {
       controls.parentElement.addEventListener("focusin", keepKeys);
       nameControls(controls);
+      ahead.listenTo(controls);
       built.observe(controls, { childList: true, subtree: true });
     }
     // Ask for more pixels on a dense screen. The scale only grows, so two views cannot fight.

@@ -7,6 +7,7 @@ import anywidget
 import traitlets
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("points.js", "ahead.js", "canvas.js")
 
 
 class Canvas(anywidget.AnyWidget):
@@ -16,7 +17,7 @@ class Canvas(anywidget.AnyWidget):
     only the newest value while the kernel is busy, so no edit is lost and none queues up.
     """
 
-    _esm = "\n".join((_HERE / name).read_text("utf-8") for name in ("points.js", "canvas.js"))
+    _esm = "\n".join((_HERE / name).read_text("utf-8") for name in _SCRIPTS)
     _css = (_HERE / "canvas.css").read_text("utf-8")
 
     image = traitlets.Bytes().tag(sync=True)

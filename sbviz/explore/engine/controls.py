@@ -166,8 +166,8 @@ class Steps(Control):
             made.on_click(lambda _: setattr(widget, "value", widget.value + change))
             return made
 
-        back = button("step-backward", "One step back", -1)
-        forward = button("step-forward", "One step forward", 1)
+        back = button("step-backward", "One step back", -1).add_class("sbviz-back")
+        forward = button("step-forward", "One step forward", 1).add_class("sbviz-forward")
         return widgets.HBox([widget, back, forward, _play(widget)]).add_class("sbviz-steps")
 
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from sbviz import _checks
 from sbviz.explore.engine.canvas import Canvas
-from sbviz.explore.engine.controls import Choice
+from sbviz.explore.engine.controls import Choice, Steps
 from sbviz.explore.engine.frames import Blitter, jpeg, png
 from sbviz.explore.engine.scene import SIZE, Scene, wanted_by
 from sbviz.plot.files import save_figure
@@ -64,6 +64,7 @@ class Explorer(widgets.VBox):
         for widget in [*(self.controls[name] for name in scene.controls), self._show_code]:
             widget.observe(lambda _: self.refresh(), "value")
         self.canvas.observe(lambda _: self.refresh(), "scale")
+        self.canvas.on_msg(lambda *_: self._draw_ahead())
 
     @property
     def figure(self) -> Figure:
@@ -168,8 +169,7 @@ class Explorer(widgets.VBox):
                 widget.disabled = name in idle
 
         summary = self._paint(result, values)
-        self.figure.set_dpi(100 * min(max(self.canvas.scale, 1), 2))
-        self.canvas.image = jpeg(self._blitter.render())
+        self.canvas.image = self._encode()
         self.canvas.summary = self.summary = summary
         self.canvas.code = self.code() if self._show_code.value else ""
         if self.canvas.editing:
@@ -177,6 +177,31 @@ class Explorer(widgets.VBox):
             where = *ax.get_position().bounds, *ax.get_xlim(), *ax.get_ylim()
             self.canvas.panel = [float(x) for x in where]
         self.result, self._last_drawn = result, values
+
+    def _draw_ahead(self) -> None:
+        """Send the frames on either side of the step slider's. Nothing else changes."""
+        name = next((k for k, kind in self._kinds.items() if isinstance(kind, Steps)), None)
+        with DRAWING:
+            now = self._last_drawn
+            if name is None or now is None or self.error is not None:
+                return
+            if name in wanted_by(self.scene.compute, now):  # too slow to do on a guess
+                return
+            neighbours, images = [], []
+            try:
+                for step in (now[name] + 1, now[name] - 1):
+                    if 0 <= step <= self.controls[name].max:
+                        neighbours.append((step, self._paint(self.result, now | {name: step})))
+                        images.append(self._encode())
+            except Exception:  # it will be shown if the slider goes there
+                return
+            finally:
+                self._paint(self.result, now)
+            self.canvas.send({"step": now[name], "neighbours": neighbours}, images)
+
+    def _encode(self) -> bytes:
+        self.figure.set_dpi(100 * min(max(self.canvas.scale, 1), 2))
+        return jpeg(self._blitter.render())
 
     def _paint(self, result: Any, values: dict[str, Any]) -> str:
         pens = self._blitter.pens

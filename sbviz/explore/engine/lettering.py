@@ -38,8 +38,8 @@ class Lettering:
             key = _contents(artist), renderer.dpi
             cutout = self._kept.pop(key) if key in self._kept else _cut_out(artist, renderer)
             found.append(self._kept.setdefault(key, cutout))
-        for key in list(self._kept)[: -len(artists) - SPARE]:
-            del self._kept[key]
+        for oldest in list(self._kept)[: -len(artists) - SPARE]:
+            del self._kept[oldest]
         return [cutout for cutout in found if cutout]
 
 
