@@ -9,6 +9,10 @@ from patience import expect
 from PIL import Image
 
 CONVERGENCE = "import sbviz\nexplorer = sbviz.explore.convergence()\nexplorer"
+LOOP = "print('looping', flush=True)\nwhile True: pass"
+# Tell the page when frames have been drawn ahead: callbacks run in order, and so do messages.
+SPY = """explorer.canvas.on_msg(
+    lambda *_: setattr(explorer.canvas, "code", f"ahead of {explorer.values['step']}"))"""
 
 
 class Shown:
@@ -153,6 +157,39 @@ def test_the_keyboard_alone_will_do(opened):
     assert notebook.page.locator(".jp-Cell").count() == 2, "a key reached the notebook's shortcuts"
 
 
+def test_the_next_step_shows_without_the_kernel_but_never_for_old_settings(opened):
+    other_points = "explorer.set(points=[[0.5, 0, 1], [0, 1, -1], [0, -1, -1]], step=6)"
+    notebook, shown = opened(SPY, LOOP, f"{other_points}\n{LOOP}")
+    slider, line = shown.root.get_by_role("slider"), shown.root.locator(".sbviz-code")
+
+    def occupy_the_kernel(index, step):
+        slider.hover()
+        expect(line).to_have_text(f"ahead of {step}")
+        expect(notebook.run(index, wait=False).locator(".jp-OutputArea")).to_contain_text("looping")
+
+    notebook.run(2)
+    occupy_the_kernel(3, 7)
+    at_seven = shown.pixels()
+    shown.changes(lambda: shown.keys(slider, "ArrowLeft"), "After correction 6:")
+    shown.changes(lambda: shown.keys(slider, "ArrowRight"), "After correction 7:")
+    assert shown.pixels() == at_seven
+    notebook.command("notebook:interrupt-kernel")
+    notebook.run(1)
+    shown.keys(slider, "ArrowLeft", "ArrowLeft")
+
+    occupy_the_kernel(3, 5)
+    shown.changes(lambda: shown.press("One step forward"), "After correction 6:")
+    notebook.command("notebook:interrupt-kernel")
+
+    occupy_the_kernel(4, 6)
+    expect(shown.summary).to_contain_text("r(h) = 50")
+    shown.keys(slider, "ArrowLeft")
+    expect(slider).to_have_attribute("aria-valuetext", "5")
+    assert "After correction 6:" in shown.summary.inner_text()
+    notebook.command("notebook:interrupt-kernel")
+    expect(shown.summary).to_contain_text("After correction 5:")
+
+
 def test_two_views_agree(opened):
     notebook, first = opened("explorer", viewport=(1280, 1700))
     second = Shown(notebook.run(2))
@@ -178,7 +215,7 @@ for power in range(40):
 
 
 def test_interrupting_and_restarting_the_kernel(opened):
-    notebook, shown = opened("print('looping', flush=True)\nwhile True: pass")
+    notebook, shown = opened(LOOP)
     expect(notebook.run(2, wait=False).locator(".jp-OutputArea")).to_contain_text("looping")
     shown.canvas.scroll_into_view_if_needed()
     shown.drag((1, 0), (0.75, 0))  # waits its turn

@@ -209,3 +209,12 @@ def test_lettering_is_drawn_once_and_only_so_much_of_it_is_kept(toy, monkeypatch
         explorer.set(size=size)
     explorer.set(size=100)
     assert drawn.count(100) == 2
+
+
+def test_nothing_is_drawn_ahead_past_the_end_or_under_an_error(toy, monkeypatch):
+    explorer, sent = toy(), []
+    monkeypatch.setattr(explorer.canvas, "send", lambda message, _: sent.append(message))
+    explorer.canvas._handle_custom_msg({"ahead": True}, [])
+    explorer.controls["n"].value = 7
+    explorer.canvas._handle_custom_msg({"ahead": True}, [])
+    assert sent == [{"step": 5, "neighbours": [(4, "Step 4 of 5, -0.")]}]

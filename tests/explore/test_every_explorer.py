@@ -140,3 +140,22 @@ def test_the_main_slider_moves_and_reset_returns(name):
     assert_same_picture(blitted(explorer), blitted(other))
     if isinstance(kind := explorer.scene.controls[explorer.scene.main], Steps):
         assert slider.max == kind.last(explorer.result)
+
+
+def test_frames_drawn_ahead_are_the_real_ones_and_change_nothing(name, monkeypatch):
+    explorer, sent = getattr(sbviz.explore, name)(), []
+    monkeypatch.setattr(explorer.canvas, "send", lambda *message: sent.append(message))
+    sliders = [k for k, kind in explorer.scene.controls.items() if isinstance(kind, Steps)]
+    explorer.set(**dict.fromkeys(sliders, 1))
+    before = explorer.values, explorer.summary, explorer.canvas.image
+    picture = redrawn(explorer)
+    explorer.canvas._handle_custom_msg({"ahead": True}, [])
+    assert (explorer.values, explorer.summary, explorer.canvas.image) == before
+    assert_same_picture(redrawn(explorer), picture)
+    assert_same_picture(blitted(explorer), picture)
+    assert len(sent) == len(sliders)
+    for message, images in sent:
+        assert message["step"] == 1 and [step for step, _ in message["neighbours"]] == [2, 0]
+        for (step, summary), image in zip(message["neighbours"], images, strict=True):
+            explorer.set(**{sliders[0]: step})
+            assert (summary, image) == (explorer.summary, explorer.canvas.image)
