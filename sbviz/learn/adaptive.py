@@ -16,6 +16,9 @@ from sbviz.learn.scanning import corrections, mistakes
 from sbviz.learn.traces import Trace, stopped
 from sbviz.learn.training import warn_of_scale
 
+#: The most points for a run to ``j = l``, whose time grows with their square.
+MAX_FULL_RUN = 50_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AdaptiveResult(Result):
@@ -75,7 +78,7 @@ def adaptive_perceptron(
 
     For i.i.d. rows that minimum bounds the risk with confidence ``1 - delta``. It needs no margin,
     separability or unit ball. ``early_stop`` ends the run once the square root alone rules out
-    every later ``j``; that never changes ``j*``.
+    every later ``j``; that never changes ``j*``. Without it, ``l`` may be at most 50,000.
 
     >>> X = np.linspace(-1, 1, 2000)[:, None]
     >>> adaptive_perceptron(X, X[:, 0] > 0)
@@ -84,6 +87,11 @@ def adaptive_perceptron(
     sample = as_sample(X, y)
     delta = _checks.probability("delta", delta)
     l = len(sample.t)
+    if not early_stop and l > MAX_FULL_RUN:
+        raise ValueError(
+            f"X must have at most {MAX_FULL_RUN:,} rows with early_stop=False; got {l:,}. "
+            "Stopping early finds the same j_star"
+        )
 
     def penalty(j: int) -> float:
         return math.sqrt((j * math.log(2 * l) + math.log(2 * l) - math.log(delta) + 2) / l)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from scipy.linalg import qr_delete
-from scipy.linalg.lapack import dtrtrs
+from scipy.linalg.lapack import dpstrf, dtrtrs
 
 from sbviz._checks import Floats, Ints
 from sbviz.kernels import Kernel, gram, squared_norms
@@ -123,9 +123,32 @@ class KernelCorral(Corral):
         square = products[row] + 1
         return column, math.sqrt(max(square - column @ column, EPSILON * square))
 
+    def _admit_many(self, rows: Ints, signs: Ints) -> None:
+        if not len(rows):
+            return
+        k, all_signs = len(self.rows), np.append(self.signs, signs)
+        products = np.array([self.products.row(row) for row in rows])[:, np.append(self.rows, rows)]
+        columns = (signs[:, None] * all_signs * products + (signs[:, None] == all_signs)).T
+        above = dtrtrs(self.R, columns[:k], trans=1)[0]
+        rest, least = columns[k:] - above.T @ above, 1e-6 * columns[k:].max()
+        if rest.max() <= least:
+            return
+        corner, order, n, _ = dpstrf(rest, tol=least)  # Cholesky, as far as the pivots are large
+        chosen = order[:n] - 1
+        R = np.zeros((k + n, k + n), order="F")
+        R[:k, :k], R[:k, k:], R[k:, k:] = self.R, above[:, chosen], np.triu(corner[:n, :n])
+        self.R = R
+        self._append(rows[chosen], signs[chosen], np.zeros(n))
+
     def _without(self, position: int) -> Floats:
-        identity = np.eye(len(self.R), order="F")
-        return qr_delete(identity, self.R, position, which="col", check_finite=False)[1]
+        k, p = len(self.R), position
+        R = np.zeros((k - 1, k - 1), order="F")
+        R[:p, :p], R[:p, p:] = self.R[:p, :p], self.R[:p, p + 1 :]
+        if p < k - 1:  # only the corner below the gap has to be rotated
+            identity = np.eye(k - p, order="F")
+            corner = qr_delete(identity, self.R[p:, p:], 0, which="col", check_finite=False)[1]
+            R[p:, p:] = corner[:-1]
+        return R
 
     def _project(self) -> Projection | None:
         signed = self.weights * self.signs

@@ -14,12 +14,19 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dtrtrs
 
 from sbviz._checks import Floats, Ints
 
 #: The most support vectors. The time grows with their cube, and the memory with their square.
 MAX_SUPPORT = 4_000
+
+#: The most steps, where each solve among k support vectors counts as k².
+MAX_WORK = 4 * 10**9
+
+#: From this size on, a round costs so much that the corral may admit several points in one.
+CROWD = 128
 
 
 class Slab(NamedTuple):
@@ -52,11 +59,14 @@ class Corral(ABC):
         self.signs: Floats = np.empty(0)
         self.weights: Floats = np.empty(0)
         self.R: Floats = np.empty((0, 0))
-        self.rounds = 0
+        self.rounds = self.work = 0
 
     @abstractmethod
     def _new_column(self, row: int, sign: int) -> tuple[Floats, float]:
         """The column that a new point adds to ``R``: above the diagonal, and on it."""
+
+    def _admit_many(self, rows: Ints, signs: Ints) -> None:  # noqa: B027 (none is a valid choice)
+        """Admit, with weight 0, any of these points that keep ``R`` far from singular."""
 
     @abstractmethod
     def _without(self, position: int) -> Floats:
@@ -74,7 +84,7 @@ class Corral(ABC):
         if not len(self.rows):
             for sign in (1, -1):
                 self._admit(int(np.where(t == sign, self.lengths, np.inf).argmin()), sign, 1.0)
-        seen = set()
+        seen, gained = set(), 0
         while projection := self._project():
             self.rounds += 1
             depths = self._depths(t, projection)
@@ -87,8 +97,16 @@ class Corral(ABC):
             ):
                 break
             seen.add(state)
+            before = len(self.rows)
             self._admit(deepest, t[deepest])
+            if before >= CROWD and gained > 0:  # while newcomers stay, ever more may come
+                most = min(2 * gained + 8, before // 4, MAX_SUPPORT - before - 1)
+                others = np.setdiff1d(np.flatnonzero(depths > projection.noise), self.rows)
+                others = others[np.argsort(-depths[others])[:most]]
+                self._admit_many(others, t[others])
+            admitted = len(self.rows) - before
             self._descend(depths[self.rows] * projection.distance)
+            gained = admitted - 4 * (before + admitted - len(self.rows))
         return self._slab(t, projection)
 
     def _depths(self, t: Ints, projection: Projection) -> Floats:
@@ -116,9 +134,12 @@ class Corral(ABC):
         R[:k, :k] = self.R
         R[:k, k], R[k, k] = self._new_column(row, sign)
         self.R = R
-        self.rows = np.concatenate([self.rows, [row]])
-        self.signs = np.concatenate([self.signs, [sign]])
-        self.weights = np.concatenate([self.weights, [weight]])
+        self._append([row], [sign], [weight])
+
+    def _append(self, rows: ArrayLike, signs: ArrayLike, weights: ArrayLike) -> None:
+        self.rows = np.append(self.rows, rows)
+        self.signs = np.append(self.signs, signs)
+        self.weights = np.append(self.weights, weights)
 
     def _descend(self, pull: Floats) -> None:
         """Move towards the best weights of any sign, dropping each point whose weight reaches 0.
@@ -127,6 +148,12 @@ class Corral(ABC):
         the step, and not for the weights, keeps the digits of a tiny one.
         """
         while True:
+            self.work += len(self.rows) ** 2
+            if self.work > MAX_WORK:
+                raise ValueError(
+                    f"X is too hard for an exact margin: the budget of {MAX_WORK:,} steps ran out "
+                    f"at {len(self.rows):,} support vectors. Use fewer points"
+                )
             downhill = normal_part(dtrtrs(self.R, pull, trans=1)[0], self._sums())
             step = dtrtrs(self.R, downhill)[0]
             falling = np.flatnonzero(self.weights + step <= 0)

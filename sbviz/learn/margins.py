@@ -46,7 +46,8 @@ def max_margin(X: ArrayLike, y: ArrayLike, *, kernel: Kernel | None = None) -> M
     """Maximise the margin ``min_i t_i (a·x_i + b)`` over ``|a| = 1`` and ``b``.
 
     The answer is half the distance between the convex hulls of the two classes. With a kernel,
-    ``a`` and all distances are in its feature space. At most 4,000 points can be support vectors.
+    ``a`` and all distances are in its feature space. At most 4,000 points can be support vectors,
+    and a problem that needs thousands may be refused as too hard.
 
     Raises
     ------

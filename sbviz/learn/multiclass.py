@@ -170,8 +170,8 @@ def max_margin_against_rest(runs: OneAgainstRest, *, rows: int | None = None) ->
 
     Each score is measured in margins, as an SVM's is: its support vectors score ±1.
 
-    With ``rows``, they see only that many of the first points. `max_margin` is exact, and takes
-    minutes once it needs thousands of support vectors.
+    With ``rows``, they see only that many of the first points. `max_margin` is exact, and may
+    refuse once it needs thousands of support vectors.
 
     Raises
     ------

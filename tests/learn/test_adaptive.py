@@ -47,3 +47,10 @@ def test_bad_delta(delta):
 def test_the_display_says_when_the_bound_is_empty():
     assert "says nothing" in adaptive_perceptron([[1], [1]], [1, -1])._repr_html_()
     assert "With confidence 95%" in adaptive_perceptron(*noisy_sample(0, 5000, 2))._repr_html_()
+
+
+def test_a_full_run_on_too_many_points_is_refused_before_it_starts():
+    X = np.linspace(-1, 1, 50_001)[:, None]
+    with pytest.raises(ValueError, match="at most 50,000 rows with early_stop=False; got 50,001"):
+        adaptive_perceptron(X, X[:, 0] > 0, early_stop=False)
+    assert adaptive_perceptron(X[1:], X[1:, 0] > 0, early_stop=False).bound < 0.03

@@ -235,3 +235,41 @@ def test_bad_input(monkeypatch):
     monkeypatch.setattr(hulls, "MAX_SUPPORT", 10)
     with pytest.raises(ValueError, match="at most 10 support vectors"):
         max_margin(X, y, kernel=Gaussian(0.01))
+
+
+@pytest.mark.parametrize(
+    ("d", "width", "copies"), [(20, 1, 1), (5, 0.7, 1), (2, 0.05, 1), (8, 1, 3)]
+)
+def test_hundreds_of_support_vectors_come_in_crowds_and_are_optimal(d, width, copies):
+    rng = np.random.default_rng(d)
+    X, t = (
+        np.tile(rng.normal(size=(500, d)), (copies, 1)),
+        np.tile(rng.choice([-1, 1], 500), copies),
+    )
+    kernel = Gaussian(width)
+    corral = KernelCorral(X, kernel)
+    corral.settle(t)
+    assert corral.rounds < len(corral.rows) > 2 * hulls.CROWD
+
+    # Any separator's margin is a floor, and half the distance between two hull points a ceiling.
+    best = max_margin(X, t, kernel=kernel)
+    G, signed = kernel(X[corral.rows], X[corral.rows]), corral.weights * corral.signs
+    assert corral.weights.min() > 0
+    assert [corral.weights[corral.signs == sign].sum() for sign in (1, -1)] == pytest.approx([1, 1])
+    length = np.sqrt(signed @ G @ signed)
+    scores = kernel(X, X[corral.rows]) @ signed / length
+    floor = (scores[t > 0].min() - scores[t < 0].max()) / 2
+    assert [floor, length / 2] == pytest.approx([best.margin] * 2, rel=1e-7)
+
+
+def test_the_limits_hold_for_crowds_too(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, t = rng.normal(size=(300, 20)), rng.choice([-1, 1], 300)
+    monkeypatch.setattr(hulls, "MAX_SUPPORT", 300)
+    assert len(max_margin(X, t, kernel=Gaussian(1)).support) == 300
+    monkeypatch.setattr(hulls, "MAX_SUPPORT", 299)
+    with pytest.raises(ValueError, match="at most 299 support vectors"):
+        max_margin(X, t, kernel=Gaussian(1))
+    monkeypatch.setattr(hulls, "MAX_WORK", 100_000)
+    with pytest.raises(ValueError, match="budget of 100,000 steps ran out"):
+        max_margin(X, t, kernel=Gaussian(1))
