@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
@@ -33,7 +33,7 @@ def moves(explorer: Explorer, name: str) -> list[Any]:
     else:
         return []
     here = min(range(len(values)), key=lambda i: values[i] != widget.value)
-    there_and_back = [*values[:here][::-1], *values[1:], *values[-2::-1], *values[1:]] * 4
+    there_and_back = [*values[:here][::-1], *[*values[1:], *values[-2::-1]] * MOVES]
     return there_and_back[:MOVES] if len(values) > 1 and not widget.disabled else []
 
 
@@ -44,35 +44,53 @@ def peer_frame(explorer: Explorer) -> None:
     plt.close(figure)
 
 
-def measure(explorer: Explorer, name: str) -> tuple[float, float] | None:
-    """The median seconds of a frame, and of the peer's, which pays for the same computing."""
+class Move(NamedTuple):
+    """Seconds: of a frame, of the peer's, and of the computing that is part of both."""
+
+    ours: float
+    theirs: float
+    computing: float
+    new: bool  #: the control had not had this value before
+
+
+def measure(explorer: Explorer, name: str) -> list[Move]:
     computing = [0.0]
     compute = explorer._compute
 
     def timed_compute() -> Any:
-        computing[0] = timed(compute)
-        return compute()
+        result = []
+        computing[0] = timed(lambda: result.append(compute()))
+        return result[0]
 
     explorer._compute = timed_compute  # type: ignore[method-assign]
-    ours, theirs = [], []
+    made, seen = [], [explorer.controls[name].value]
     for value in moves(explorer, name):
-        ours.append(timed(partial(setattr, explorer.controls[name], "value", value)))
+        ours = timed(partial(setattr, explorer.controls[name], "value", value))
         assert explorer.error is None, explorer.error
-        theirs.append(computing[0] + timed(partial(peer_frame, explorer)))
-    return (statistics.median(ours), statistics.median(theirs)) if ours else None
+        theirs = computing[0] + timed(partial(peer_frame, explorer))
+        made.append(Move(ours, theirs, computing[0], value not in seen))
+        seen.append(value)
+    return made
+
+
+def medians(made: list[Move]) -> list[float]:
+    return [statistics.median(times) for times in zip(*(move[:3] for move in made), strict=True)]
 
 
 def rows() -> Iterator[list[object]]:
     for name in sbviz.explore.__all__:
         open_explorer = getattr(sbviz.explore, name)
         for control, kind in open_explorer().scene.controls.items():
-            if times := measure(open_explorer(), control):
-                a, b = times
+            if made := measure(open_explorer(), control):
+                a, b, computing = medians(made)
+                first, peer_first, _ = medians([move for move in made if move.new])
                 target = 20 if isinstance(kind, Steps) else 5
                 met = f"≥ {target}: {verdict(b >= target * a)}"
-                yield [name, control, ms(a), ms(b), f"{b / a:.1f}", met]
+                ratios = f"{b / a:.1f}", met, f"{peer_first / first:.1f}"
+                yield [name, control, ms(a), ms(computing), ms(b), *ratios]
 
 
 def main() -> None:
     plt.switch_backend("agg")
-    print_table(["explorer", "control", "ms", "`interact`, ms", "times faster", "target"], rows())
+    times = ["ms", "of which `compute`", "`interact`, ms"]
+    print_table(["explorer", "control", *times, "times faster", "target", "on new values"], rows())

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 
+import sbviz
 from benchmarks.report import print_table, verdict
 from sbviz.course.folder import lessons
 
@@ -50,7 +51,7 @@ def lesson_row(path: Path) -> list[object]:
 
 
 def growth_rows() -> Iterator[list[object]]:
-    for name in ("convergence", "adaptive", "digits", "your_data"):  # a light one, and the heaviest
+    for name in sbviz.explore.__all__:
         cell = f"import sbviz\nexplorer = sbviz.explore.{name}()\nexplorer"
         sliding = [cell, SLIDE.format(frames=100), PROBE, SLIDE.format(frames=2000), PROBE]
         a, b, c = (rss for _, rss, _ in probes([*sliding, *[cell] * 49, PROBE]))
