@@ -226,10 +226,12 @@ def _sparse(rule: SparseRule, pool: Sample, samples: Ints, probes: Floats) -> Gr
     tuples, named = _tuples(n, rule.r), np.zeros(wrong.shape)
     np.put_along_axis(named, tuples, 1, axis=1)
     # A candidate costs its errors on the sample, plus n for each of its points that is missing.
-    gain, base = (wrong - n * named).T, n * named.sum(axis=1)
+    # Times l, that is one term for each point of the sample: whole numbers that float32 holds.
+    terms = (n // 2 * (wrong - n * named).T + n * named.sum(axis=1)).astype(np.float32)
     places = sorting(pool).argsort()[samples]
     pieces = np.array_split(places, 1 + len(samples) * len(tuples) // (BATCH // 8))
-    chosen = np.concatenate([(_members(piece) @ gain + base).argmin(axis=1) for piece in pieces])
+    costs = (_members(piece).astype(np.float32) @ terms for piece in pieces)
+    chosen = np.concatenate([cost.argmin(axis=1) for cost in costs])
     winners, which = np.unique(chosen, return_inverse=True)
     outputs = (as_classifier(rule.make(X[rows], t[rows])) for rows in tuples[winners])
     groups, lines = sameness.group(outputs, pool.X, probes)
