@@ -43,7 +43,8 @@ class Pen:
         self.shown: dict[Artist, object] = {}
         self._settings: dict[str, Any] = {}
         self._entries: list[tuple[Artist, dict[str, Any]]] = []
-        self._legends: dict[str, Legend] = {}
+        self._legends: dict[str, Legend | None] = {}
+        self._legend: Legend | None = None
         self._keys: dict[str, Line2D] = {}
         dress(ax)
 
@@ -52,6 +53,8 @@ class Pen:
         for artist in self.shown:
             artist.set_visible(False)
         self.shown, self._entries = {}, []
+        if self.ax.legend_ is self._legend:
+            self.ax.legend_ = None
 
     def axes(
         self,
@@ -177,15 +180,15 @@ class Pen:
         """List what has a label, ``drop`` points under the axes, where it hides nothing."""
         entries = [entry for entry in self._entries if str(entry[0].get_label())[:1] not in "_"]
         handles = [artist for artist, _ in entries]
-        if not self._changed("legend", (handles, columns, drop)):
-            return
-        self.ax.legend_ = None
-        if handles:
+        if self._changed("legend", (handles, columns, drop)):
             key = repr(([(type(artist), style) for artist, style in entries], columns, drop))
-            legend = self._legends.pop(key, None) or _new_legend(self.ax, handles, columns, drop)
-            self.ax.legend_ = self._legends[key] = legend
+            legend = self._legends.pop(key, None)
+            if handles and legend is None:
+                legend = _new_legend(self.ax, handles, columns, drop)
+            self._legend = self._legends[key] = legend
             if len(self._legends) > KEEP_LEGENDS:
                 del self._legends[next(iter(self._legends))]
+        self.ax.legend_ = self._legend
 
     def _artist(self, name: str, style: dict[str, Any], make: Callable[[], A]) -> A:
         """The artist of this name, made anew if its style changed, shown above the earlier ones."""

@@ -108,6 +108,14 @@ def test_a_random_walk_shows_what_a_fresh_explorer_would(name):
         assert_same_picture(blitted(fresh), blitted(explorer))
 
 
+def test_no_case_leaves_a_trace_on_another(name):
+    explorer = getattr(sbviz.explore, name)()
+    cases, pictures = list(explorer.scene.presets), {}
+    for case in [*cases, *cases[-2::-1]]:
+        explorer.set(preset=case)
+        assert_same_picture(blitted(explorer), pictures.setdefault(case, blitted(explorer)))
+
+
 def test_every_case_is_different_and_fits_the_figure(name):
     explorer = getattr(sbviz.explore, name)()
     assert len(explorer.scene.presets) >= 2
