@@ -265,6 +265,8 @@ def _accident(outcome: Outcome, *inputs: tuple[str, str]) -> Verdict:
     details = (*((("at", line),) if line else ()), *inputs, *_printed(outcome))
     if not outcome.stopped:
         said = f"{type(outcome.error).__name__}: {outcome.error}"
+        if isinstance(outcome.error, OverflowError) or "type int which has no callable" in said:
+            said += ". A number grew too large for the arithmetic. Can you work with its logarithm?"
         return Verdict("error", said.removesuffix(": ")[:600], details)
     message = (
         "This ran for too long. If it has a loop, does something change on every pass, "

@@ -148,7 +148,7 @@ SCENE = Scene(
         },
         "No line separates them": {
             "points": [[0.5, 0.5, 1], [0.5, -0.5, -1], [-0.5, -0.5, 1], [-0.5, 0.5, -1]],
-            "step": 12,
+            "step": 14,
         },
         "One class": {"points": [[1, 0, 1], [-1, 0, 1]]},
     },

@@ -197,3 +197,12 @@ def test_an_unknown_exercise_gets_help(exercise, words):
 def test_checking_loads_no_plotting_library_until_it_draws():
     code = "import sys, sbviz; sbviz.check('4.1', 33); assert 'matplotlib' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_a_count_too_large_to_hold_points_to_logarithms(kind):
+    def bound(l, r, r_emp, delta):
+        return r_emp + np.sqrt((np.log(kind(2 * l) ** r) + np.log(2 / delta) + 2) / l)
+
+    assert "work with its logarithm" in str(sbviz.check("3.2", bound))
+    assert "logarithm" not in str(sbviz.check("3.2", lambda l, r, r_emp, delta: 1 / 0))
