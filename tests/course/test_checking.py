@@ -205,4 +205,5 @@ def test_a_count_too_large_to_hold_points_to_logarithms(kind):
         return r_emp + np.sqrt((np.log(kind(2 * l) ** r) + np.log(2 / delta) + 2) / l)
 
     assert "work with its logarithm" in str(sbviz.check("3.2", bound))
-    assert "logarithm" not in str(sbviz.check("3.2", lambda l, r, r_emp, delta: 1 / 0))
+    other = sbviz.check("3.2", lambda l, r, r_emp, delta: 1 / 0)
+    assert other.message == "ZeroDivisionError: division by zero"

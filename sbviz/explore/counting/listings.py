@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -69,6 +70,7 @@ class Listing:
         return self.rule.largest
 
 
+@lru_cache(maxsize=4)  # over a megabyte each, so reruns of a cell share one
 def compute(rule: str | Rule, noise: float, seed: int) -> Listing | waves.Fits:
     if rule in waves.RULES:
         return waves.fit(seed)
