@@ -3,12 +3,14 @@
 import statistics
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.core.pylabtools import print_figure
+from threadpoolctl import threadpool_limits
 
 import sbviz
 from benchmarks.peer import new_figure
@@ -93,4 +95,7 @@ def rows() -> Iterator[list[object]]:
 def main() -> None:
     plt.switch_backend("agg")
     times = ["ms", "of which `compute`", "`interact`, ms"]
-    print_table(["explorer", "control", *times, "times faster", "target", "on new values"], rows())
+    header = ["explorer", "control", *times, "times faster", "target", "on new values"]
+    import_module("scipy.linalg")  # it brings a BLAS of its own
+    with threadpool_limits(1):  # as on Binder
+        print_table(header, rows())
