@@ -106,7 +106,8 @@ class Corral(ABC):
                 self._admit_many(others, t[others])
             admitted = len(self.rows) - before
             self._descend(depths[self.rows] * projection.distance)
-            gained = admitted - 4 * (before + admitted - len(self.rows))
+            dropped = before + admitted - len(self.rows)
+            gained = admitted - 4 * dropped  # each drop costs a solve, so crowds must cause few
         return self._slab(t, projection)
 
     def _depths(self, t: Ints, projection: Projection) -> Floats:
